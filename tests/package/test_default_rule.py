@@ -32,6 +32,14 @@ def test_skewed_data_solve_the_equation_in_the_book():
     assert low**2 == approx(t**2 * (1 + skewness * z / (4 * t) * low))
 
 
+def test_one_groups_skewness_never_shortens_a_comparison():
+    other = np.array([-2.0, -1, 0, 1, 2]) / 4
+    welch = stats.ttest_ind(x, other, equal_var=False).confidence_interval()
+    low, high = ci((x, other), est.mean_difference)
+    assert low == approx(welch.low)
+    assert high > welch.high
+
+
 def test_the_rule_finds_a_transformation_by_itself():
     symmetric = np.append(x, -x) / 2
     found = ci(symmetric, lambda v, axis: np.exp(v.mean(axis)), n_resamples=99_999)

@@ -105,7 +105,7 @@ class Influence:
                 for pair in zip((variance, third, unbiased, noise), alike, strict=True)
             )
         narrowness, df = np.sqrt(unbiased / variance), unbiased**2 / noise
-        self.shape = Shape(scale, skewness, narrowness, df)
+        self.shape = Shape(scale, skewness, narrowness, df, len(schemes))
 
 
 def _moments(values: list[Floats], schemes: list[Rows]) -> Any:

@@ -29,6 +29,7 @@ class Shape(NamedTuple):
     skewness: Floats
     narrowness: Floats  # by which that understates the spread: sqrt(n / (n - 1))
     df: Floats  # Welch's degrees of freedom: n - 1 for one group
+    n_groups: int
 
 
 def skewed_t(shape: Shape, tail: Floats, skew_is_real: bool) -> Floats:
@@ -38,15 +39,16 @@ def skewed_t(shape: Shape, tail: Floats, skew_is_real: bool) -> Floats:
     variance is about 1 + skewness * m. As Wilson (1927) did for a share, use the variance
     at the end itself, and solve m² = t² (1 + skewness * m).
 
-    On the short side that would trust a skewness that an outlier may have made up, as
-    when two skewed groups are compared, so take a quarter of it there. A very small
-    sample's large t allows for much already, so only its first 1.2 z is stretched.
+    On the short side that would trust a skewness that an outlier may have made up, so
+    take a quarter of it there, and none if another group's unseen tail may cancel it. A
+    very small sample's large t allows for much already, so only 1.2 z of it is stretched.
     """
     z = -scipy.special.ndtri(tail)
     t = -scipy.special.stdtrit(shape.df, tail) * shape.narrowness
     toward = SIDES * shape.skewness
     near = np.minimum(t, 1.2 * z)
-    lean = toward * np.where(toward > 0, near, z if skew_is_real else z / 4) / 2
+    trust = 1 if skew_is_real else 1 / 4 if shape.n_groups == 1 else 0
+    lean = toward * np.where(toward > 0, near, trust * z) / 2
     return SIDES * (near * (lean + np.hypot(1, lean)) + (t - near))
 
 
