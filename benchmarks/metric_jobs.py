@@ -57,7 +57,7 @@ def jobs() -> Iterator[Job]:
                     ours(data_for(peer, n), metric, n_resamples=B),
                     {f"rapidstats, {peer}": partial(elsewhere, peer, n)},
                 )
-        for metric in (est.recall, est.mean):
+        for metric in (est.accuracy, est.recall, est.f1, est.mean):
             for n in (200, 2000, 20_000):
                 peer = PEERS[metric]
                 yield (
