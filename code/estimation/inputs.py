@@ -1,6 +1,7 @@
 """Turn what a caller passes into clean numbers, or say what is wrong with it."""
 
 import numbers
+import secrets
 import sys
 from collections.abc import Collection
 from decimal import Decimal
@@ -129,6 +130,8 @@ def as_choice(value: Any, name: str, choices: Collection[str]) -> str:
 
 def as_seed(rng: Any) -> list[int]:
     """Draw 128 bits from a seed, a generator or None, to start streams of our own."""
+    if rng is None:
+        return [secrets.randbits(128)]
     try:
         return np.random.default_rng(rng).integers(2**32, size=4).tolist()
     except TypeError, ValueError:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event, Lock
 from typing import Any
@@ -63,6 +63,27 @@ def side_by_side(
     with _progress(total, label) as show:
         run(quiet_work, chunks, workers, finish, lambda: show(len(finished) * size))
     return joined[0]
+
+
+@contextmanager
+def one_ahead[T](
+    prepare: Callable[[range], T], total: int
+) -> Iterator[Callable[[range], T]]:
+    """Give `prepare` back, with another thread always at work on the next chunk.
+
+    >>> with one_ahead(list, total=3) as prepared:
+    ...     prepared(range(0, 2)), prepared(range(2, 3))
+    ([0, 1], [2])
+    """
+    begun: dict[range, Future[T]] = {}
+
+    def prepared(chunk: range) -> T:
+        if following := range(chunk.stop, min(chunk.stop + len(chunk), total)):
+            begun[following] = pool.submit(prepare, following)
+        return begun.pop(chunk).result() if chunk in begun else prepare(chunk)
+
+    with ThreadPoolExecutor(1) as pool:
+        yield prepared
 
 
 def _without_numpy_warnings(work: Callable[[range], Floats], chunk: range) -> Floats:

@@ -125,11 +125,38 @@ def test_intervals_move_with_the_data_and_nest(method, scheme):
     assert np.all(np.diff([*lows[::-1], *highs]) > 0)
 
 
-def test_your_own_function_stays_on_the_calling_thread():
+def test_order_statistics_are_scipys_at_any_size_and_level():
+    rng = np.random.default_rng(1)
+    for n in np.geomspace(200, 200_000, 40).astype(int):
+        q, level = rng.uniform(0.1, 0.9), 1 - 10 ** rng.uniform(-6, -0.2)
+        found = est.bootstrap(np.arange(n), est.quantile(q)).confidence_interval(level)
+        expected = stats.quantile_test(np.arange(n), p=q).confidence_interval(level)
+        assert list(found) == list(expected)
+
+
+@pytest.mark.parametrize("has_axis", [False, True])
+def test_your_own_function_stays_on_the_calling_thread(has_axis):
+    def spread(sample, axis=None):
+        threads.add(threading.get_ident())
+        return sample.std(axis)
+
     threads = set()
-    boot = est.bootstrap(x, lambda s: threads.add(threading.get_ident()) or s.mean())
-    boot.confidence_interval()
+    est.bootstrap(x, spread if has_axis else plain(spread)).confidence_interval()
     assert threads == {threading.get_ident()}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_workers_do_not_change_the_interval_of_a_function_with_axis(scheme):
+    def variation(sample, axis):
+        return sample.std(axis) / sample.mean(axis)
+
+    options = {"n_resamples": 11_000, "rng": 1, **SCHEMES[scheme]}
+    default, one, two = (
+        est.bootstrap(x, variation, workers=k, **options) for k in (None, 1, 2)
+    )
+    assert np.array_equal(default.replicates, one.replicates)
+    assert default.confidence_interval() == one.confidence_interval()
+    assert two.confidence_interval() == one.confidence_interval()
 
 
 def test_strata_keep_their_places_and_clusters_stay_whole():

@@ -55,8 +55,9 @@ def bootstrap(
         A seed or a ``numpy.random.Generator``.
     workers
         How many cores to use; -1 is all. By default a built-in statistic uses all, and
-        your own function, which may hold state, uses one. With more it runs in other
-        processes, through joblib. The replicates do not depend on it.
+        your own function, which may hold state, is called on your thread alone. With
+        more it runs in other processes, through joblib. The replicates do not depend
+        on it.
 
     Examples
     --------

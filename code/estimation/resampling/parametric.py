@@ -16,6 +16,7 @@ from estimation.resampling.bootstrap import MOST_RESAMPLES
 from estimation.resampling.components import Components
 from estimation.resampling.data.design import Group, Problem
 from estimation.resampling.evaluate.by_calling import CHANGED, ByCalling
+from estimation.resampling.evaluate.caller import Caller
 from estimation.resampling.intervals.default import Default
 from estimation.resampling.intervals.replicates import Replicates
 from estimation.resampling.intervals.trouble import first_of
@@ -62,16 +63,16 @@ class ByDrawing(ByCalling):
             return np.array([scheme.shortcut(np.random.default_rng(seed), n_resamples)])
         return super().replicates(seed, n_resamples)
 
-    def _taken(self, rows: Any) -> list[Any]:
+    def _taken(self, caller: Caller, rows: Any) -> list[Any]:
         # The function may need the kind of sample that it was given, such as a Series.
-        kind = type(self.caller.samples[0])
+        kind = type(caller.samples[0])
         return [rows[0].copy() if kind is np.ndarray else kind(rows[0].copy())]
 
     def value_on(self, x: Floats) -> Floats:
         """The statistic of a sample of any length; NaN if it cannot cope with that."""
         try:
             with silenced():
-                value = self.caller.apply(self._taken([x]))
+                value = self.caller.apply(self._taken(self.caller, [x]))
             return np.ravel(self.layout.flatten(value, len(x)))
         except ArithmeticError, LookupError, TypeError, ValueError:
             return np.full(self.estimate.shape, np.nan)

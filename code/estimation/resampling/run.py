@@ -14,6 +14,7 @@ from estimation.resampling.intervals import named, trouble
 from estimation.resampling.intervals.default import Default
 from estimation.resampling.intervals.named import Ends
 from estimation.resampling.intervals.replicates import Replicates, Sorted
+from estimation.resampling.schemes.stream import Seed
 
 NO_PIVOT = (
     "The jackknife standard error is zero or undefined, as for a median of tied data, so "
@@ -34,7 +35,7 @@ class Run:
 
     def __init__(self, evaluator: Evaluator, seed: list[int], n_resamples: int) -> None:
         self.evaluator, self.n_resamples = evaluator, n_resamples
-        self.seed = np.random.SeedSequence(seed)
+        self.seed = Seed(seed)
         self._replicates: Replicates | None = None
 
     @cached_property

@@ -68,8 +68,14 @@ def crowded_edges(x: Floats) -> Floats:
 
 def wilson(share: Any, worth: Worth, tail: Floats) -> Floats:
     """Wilson's interval for a share of so many rows."""
-    n, tail = worth.rows, worth.tail(tail)
-    return np.array([wilson_low(share, n, tail), 1 - wilson_low(1 - share, n, tail)])
+    return _both_ends(wilson_low, share, worth.rows, worth.tail(tail))
+
+
+def _both_ends(lower_end: Any, share: Any, n: Any, tail: Floats) -> Floats:
+    """The upper end is one less the failures' lower end."""
+    ends = lower_end(np.reshape([share, 1 - share], (2, -1)), n, tail)
+    ends[1] = 1 - ends[1]
+    return ends
 
 
 def share_interval(share: Any, worth: Worth, tail: Floats) -> Floats:
@@ -78,9 +84,9 @@ def share_interval(share: Any, worth: Worth, tail: Floats) -> Floats:
     Wilson's alone rules out too much just short of a count of 1, 2 or 3, and can cover
     84% (Brown, Cai and DasGupta, 2001). At 95%, counts from 10 up are left as they were.
     """
-    n, both = worth.rows, 2 * worth.tail(tail)
-    exact = [exact_low(share, n, both), 1 - exact_low(1 - share, n, both)]
-    return hull(wilson(share, worth, tail), np.array(exact))
+    n, tail = worth.rows, worth.tail(tail)
+    exact = _both_ends(exact_low, share, n, 2 * tail)
+    return hull(_both_ends(wilson_low, share, n, tail), exact)
 
 
 def most_unseen(worth: Worth, tail: Floats) -> Floats:

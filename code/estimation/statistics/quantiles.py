@@ -49,9 +49,7 @@ class Quantile(Statistic):
         n = np.maximum(1, np.round(worth.rows))
 
         def order_statistics(_: Floats, tail: Floats) -> Floats:
-            counts = scipy.stats.binom.ppf(
-                worth.tail(tail), n, [[self.q], [1 - self.q]]
-            )
+            counts = binomial_quantile(worth.tail(tail), n, [[self.q], [1 - self.q]])
             low, high = counts * (n_rows + 1) // (n + 1)
             ranks = np.array([low, n_rows + 1 - high], dtype=int).T
             padded = np.hstack([x, np.tile([-np.inf, np.inf], (n_columns, 1))])
@@ -64,6 +62,16 @@ class Quantile(Statistic):
         )
         varies = np.ptp(x, axis=1) > 0
         return Known(order_statistics, method, varies, True, WHY_OPEN)
+
+
+def binomial_quantile(tail: Any, n: Any, chance: Any) -> Floats:
+    """The least count k with P(X <= k) > tail; `scipy.stats` takes a second to import.
+
+    >>> binomial_quantile(0.025, 100, 0.5)
+    np.float64(40.0)
+    """
+    k = np.fmax(np.round(scipy.special.bdtrik(tail, n, chance)), 0)
+    return k + (k < n) * (scipy.special.betaincc(k + 1, n - k, chance) <= tail)
 
 
 def at_position(x: Floats, index: Any, fraction: Any) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from estimation.inputs import Floats, Integers, as_numbers
 from estimation.interval import hull
-from estimation.statistics.base import Design, Known
+from estimation.statistics.base import Design, Known, total
 from estimation.statistics.counting import WITH_UNSEEN, most_unseen
 from estimation.statistics.labels import as_classes, as_scores, refuse_many_classes
 from estimation.statistics.means import Mean
@@ -43,22 +43,20 @@ class Auc(Metric):
         rung = np.cumsum(is_new) - 1
         n_rungs = int(rung[-1]) + 1
 
-        def beaten(cases: Floats) -> Floats:
-            """Twice the number of these cases that one on each rung outscores."""
-            return 2 * np.cumsum(cases, axis=-1) - cases
-
         def value(tally: Floats) -> Floats:
-            negatives, positives = np.split(tally, 2, axis=-1)
-            wins = np.einsum("...i,...i", positives, beaten(negatives)) / 2
-            return wins / (positives.sum(axis=-1) * negatives.sum(axis=-1))
+            negatives, positives = tally[..., :n_rungs], tally[..., n_rungs:]
+            reached = np.cumsum(negatives, axis=-1)  # beaten or tied, on each rung
+            wins = total(positives, reached) - total(positives, negatives) / 2
+            return (wins / (total(positives) * reached[..., -1:]))[..., 0]
 
         def without_one(tally: Floats) -> Floats:
-            negatives, positives = np.split(tally, 2)
+            negatives, positives = tally.reshape(2, n_rungs)
             n, p = negatives.sum(), positives.sum()
-            wins = positives @ beaten(negatives) / 2
+            beats = np.cumsum(negatives) - negatives / 2
+            loses_to = p - np.cumsum(positives) + positives / 2
+            wins = total(positives, beats)
             return np.append(
-                (wins - (p - beaten(positives) / 2)) / (p * (n - 1)),
-                (wins - beaten(negatives) / 2) / ((p - 1) * n),
+                (wins - loses_to) / (p * (n - 1)), (wins - beats) / ((p - 1) * n)
             )
 
         return Kinds(truth * n_rungs + rung[rank], 2 * n_rungs, value, without_one)

@@ -29,9 +29,10 @@ class Kinds:
 
     def with_more(self, tally: Floats, kinds: Integers, amount: float) -> Floats:
         """The metric with `amount` more cases of one kind, for each of these kinds."""
-        parts = np.array_split(kinds, 1 + len(kinds) * self.count // CHUNK)
-        steps = (amount * (part[:, None] == np.arange(self.count)) for part in parts)
-        return np.concatenate([self.value(tally + step) for step in steps if len(step)])
+        size = max(1, CHUNK // self.count)
+        parts = (kinds[k : k + size, None] for k in range(0, len(kinds), size))
+        steps = (amount * (part == np.arange(self.count)) for part in parts)
+        return np.concatenate([self.value(tally + step) for step in steps])
 
     def without_one(self, tally: Floats) -> Floats:
         """The metric without one case, for each kind of case."""

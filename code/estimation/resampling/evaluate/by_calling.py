@@ -1,5 +1,6 @@
 """Evaluate any function by calling it on the resampled rows."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from estimation.inputs import Floats
 from estimation.resampling.data.design import Problem
 from estimation.resampling.data.suspects import missing_values, text_values
 from estimation.resampling.evaluate.caller import Caller, find_caller
-from estimation.resampling.evaluate.evaluator import Draws, Evaluator
+from estimation.resampling.evaluate.evaluator import Draws, Evaluator, linear_part
 from estimation.resampling.schemes.stream import Seed
 from estimation.silence import silenced
 
@@ -28,10 +29,11 @@ CHANGED = (
 
 
 class ByCalling(Evaluator):
-    def __init__(self, problem: Problem, workers: int) -> None:
+    def __init__(self, problem: Problem, workers: int | None) -> None:
         super().__init__(problem, workers)
         self.caller = find_caller(problem)
         self.needs_processes = not self.caller.is_vectorized
+        self.draws_ahead = workers is None and self.caller.is_vectorized
         try:
             self.layout = self._on_the_data()
         except Exception as error:
@@ -63,41 +65,56 @@ class ByCalling(Evaluator):
             else size
         )
 
-    def _taken(self, rows: Any) -> list[Any]:
-        return self.caller.take(rows)
+    def replicates(self, seed: Seed, n_resamples: int, influence: Any = None) -> Floats:
+        """The function stays on the caller's thread, and another does the drawing."""
+        if not (self.draws_ahead and influence):
+            return super().replicates(seed, n_resamples, influence)
+
+        def prepare(resamples: range) -> tuple[Draws, Floats]:
+            draws = self.draw(seed, resamples)
+            return draws, linear_part(influence, draws)
+
+        def work(resamples: range) -> Floats:
+            draws, linear = prepared(resamples)
+            return np.array([self.values(draws), linear])
+
+        with parallel.one_ahead(prepare, n_resamples) as prepared:
+            return self.in_chunks(work, n_resamples, self.cost, "resamples")
 
     def values(self, draws: Draws) -> Floats:
-        rows: Any = [
-            s.rows(drawn) for s, drawn in zip(self.schemes, draws, strict=True)
-        ]
-        is_stack = not (self.caller.relabel or any(isinstance(r, list) for r in rows))
+        rows = [s.rows(drawn) for s, drawn in zip(self.schemes, draws, strict=True)]
         # A function may insist on all n rows; the default then does without a jackknife.
         is_jackknife = sum(drawn.shape[1] for drawn in draws) < self.n_units
         failures = (*FAILURES, LookupError) if is_jackknife else FAILURES
         with silenced(OF_UNDEFINED_VALUES):
-            if self.caller.is_vectorized and is_stack:
-                try:
-                    values = self.caller.apply(self._taken(rows), n_axes=2)
-                    return np.asarray(values, float).reshape(
-                        self.estimate.size, len(rows[0])
-                    )
-                except failures:
-                    pass  # find out below which resamples are at fault
-            values = np.full((len(rows[0]), self.estimate.size), np.nan)
-            # Arrays are quicker taken for the whole chunk, and split afterwards.
-            resamples = (
-                zip(*self._taken(rows), strict=True)
-                if is_stack and self.caller.has_only_arrays
-                else map(self._taken, zip(*rows, strict=True))
-            )
-            for b, taken in enumerate(resamples):
-                try:
-                    value = self.caller.apply(taken)
-                    values[b] = self.layout.flatten(value, len(rows[0][b]))
-                except failures as error:
-                    if isinstance(error, ShapeChanged) and not is_jackknife:
-                        raise
+            return self.on_rows(self.caller, rows, failures)
+
+    def on_rows(self, caller: Caller, rows: list[Any], failures: Any) -> Floats:
+        """Call it on several samples, given by each group's rows; NaN where it fails."""
+        is_stack = not (caller.relabel or any(isinstance(r, list) for r in rows))
+        if caller.is_vectorized and is_stack:
+            with suppress(failures):  # then find out below which samples are at fault
+                values = caller.apply(self._taken(caller, rows), n_axes=2)
+                return np.asarray(values, float).reshape(
+                    self.estimate.size, len(rows[0])
+                )
+        values = np.full((len(rows[0]), self.estimate.size), np.nan)
+        # Arrays are quicker taken for the whole chunk, and split afterwards.
+        samples = (
+            zip(*self._taken(caller, rows), strict=True)
+            if is_stack and caller.has_only_arrays
+            else (self._taken(caller, each) for each in zip(*rows, strict=True))
+        )
+        for b, taken in enumerate(samples):
+            try:
+                values[b] = self.layout.flatten(caller.apply(taken), len(rows[0][b]))
+            except failures as error:
+                if isinstance(error, ShapeChanged) and failures is FAILURES:
+                    raise
         return values.T
+
+    def _taken(self, caller: Caller, rows: Any) -> list[Any]:
+        return caller.take(rows)
 
     def with_errors(self, seed: Seed, n_resamples: int) -> Floats:
         """This alone calls the function after `bootstrap` has returned."""
@@ -116,7 +133,7 @@ class ByCalling(Evaluator):
         rows = [s.rows(drawn)[0] for s, drawn in zip(self.schemes, draws, strict=True)]
         try:
             with silenced():
-                self.caller.apply(self._taken(rows))
+                self.caller.apply(self._taken(self.caller, rows))
         except FAILURES as error:
             return error
         return None

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from estimation.inputs import Booleans, Floats
+from estimation.inputs import Floats
 from estimation.parallel import CHUNK
 from estimation.resampling.data.design import Problem
 from estimation.resampling.evaluate import sums
 from estimation.resampling.evaluate.evaluator import Draws, Evaluator, linear_part
 from estimation.resampling.evaluate.influence import Influence, LeftOut
 from estimation.resampling.schemes.stream import Seed
-from estimation.statistics.base import product
+from estimation.statistics.base import product, total
 from estimation.statistics.means import mean
 from estimation.statistics.spreads import std
 
@@ -24,7 +24,7 @@ FEWEST_UNITS_FOR_A_TANGENT = 200
 class BySums(Evaluator):
     """Arrays here are (columns, resamples, units); a total has one unit."""
 
-    def __init__(self, problem: Problem, workers: int) -> None:
+    def __init__(self, problem: Problem, workers: int | None) -> None:
         super().__init__(problem, workers)
         self.features, all_centres = [], []
         for samples, scheme in problem.groups:
@@ -73,13 +73,17 @@ class BySums(Evaluator):
     def values(self, draws: Draws) -> Floats:
         return self.offset + self._formula(self._means(draws))[..., 0]
 
+    def replicates(self, seed: Seed, n_resamples: int, influence: Any = None) -> Floats:
+        if influence:
+            _ = self._tangent_factor  # now, or every thread would work it out
+        return super().replicates(seed, n_resamples, influence)
+
     def with_linear_part(self, draws: Draws, influence: Influence) -> Floats:
         means = self._means(draws)
-        linear = self._tangent(means) if self._tangent_serves.any() else 0
-        if not self._tangent_serves.all():
-            linear = np.where(
-                self._tangent_serves, linear, linear_part(influence, draws)
-            )
+        serves = ~np.isnan(self._tangent_factor)
+        linear = self._tangent_factor * self._tangent(means) if serves.any() else 0
+        if not serves.all():
+            linear = np.where(serves, linear, linear_part(influence, draws))
         return np.array([self.offset + self._formula(means)[..., 0], linear])
 
     def _tangent(self, groups: list[Means]) -> Floats:
@@ -92,19 +96,20 @@ class BySums(Evaluator):
         return change / (STEP * self.influence.shape.scale[:, None])
 
     @cached_property
-    def _tangent_serves(self) -> Booleans:
-        """With many rows and no outlier it is the jackknife's, to 2% of its spread."""
+    def _tangent_factor(self) -> Floats:
+        """What turns it into the jackknife's, to 2% of its spread; NaN if nothing does."""
         if self.n_units < FEWEST_UNITS_FOR_A_TANGENT:
-            return np.array([[False]])
+            return np.array([[np.nan]])
 
-        def gaps(resamples: range) -> Floats:
+        def both(resamples: range) -> Floats:
             draws = self.draw(Seed(0), resamples)
-            return self._tangent(self._means(draws)) - linear_part(
-                self.influence, draws
-            )
+            tangent = self._tangent(self._means(draws))
+            return np.array([tangent, linear_part(self.influence, draws)])
 
-        trials = self._in_chunks(gaps, 16, self.cost, "trials", is_nested=True)
-        return np.all(np.abs(trials) < 0.02, axis=1, keepdims=True)
+        tangent, linear = self.in_chunks(both, 16, self.cost, "trials")
+        factor = total(tangent, linear) / total(tangent, tangent)
+        gaps = factor * tangent - linear
+        return np.where(total(gaps, gaps) < 16 * 0.02**2, factor, np.nan)
 
     def _means(self, draws: Draws) -> list[Means]:
         found = []

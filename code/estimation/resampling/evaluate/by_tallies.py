@@ -18,7 +18,7 @@ ROWS_PER_COUNT = 12
 
 
 class ByTallies(Evaluator):
-    def __init__(self, problem: Problem, workers: int) -> None:
+    def __init__(self, problem: Problem, workers: int | None) -> None:
         super().__init__(problem, workers)
         self.kinds = self.statistic.kinds(*self.samples)
         [self.scheme] = self.schemes

@@ -109,9 +109,8 @@ def find_caller(problem: Problem) -> Caller:
             caller = simplify(drawn, samples=arrays)
         if (keywords or takes_axis(function)) and caller.has_only_arrays:
             many = replace(caller, keywords={"axis": -1}, is_vectorized=True)
-            if keeps_samples_apart(lambda: many(two), map(many, drawn)) and (
-                caller.keywords or many.agrees(caller, [whole, drawn[0]])
-            ):
+            singly = many if keywords else caller  # a default axis keeps its meaning
+            if keeps_samples_apart(lambda: many(two), map(singly, drawn)):
                 caller = many
         for number, g in enumerate(group):
             if isinstance(scheme := problem.groups[g].scheme, Clusters):

@@ -17,9 +17,9 @@ FEWEST_ROWS_FOR_A_WINDOW = 5_000
 
 
 def choose_evaluator(problem: Problem, workers: int | None = None) -> Evaluator:
-    if workers is None:  # the caller's own function may hold state
-        workers = -1 if isinstance(problem.statistic, Statistic) else 1
-    if workers != -1:
+    if workers is None and isinstance(problem.statistic, Statistic):
+        workers = -1  # whereas the caller's own function may hold state
+    if workers not in (None, -1):
         workers = as_count(workers, "workers, unless -1 for every core,", least=1)
     with np.errstate(all="ignore"):
         evaluator = _kind(problem)(problem, workers)

@@ -38,8 +38,8 @@ class Evaluator:
 
     needs_processes = False
 
-    def __init__(self, problem: Problem, workers: int) -> None:
-        self.problem, self.workers = problem, workers
+    def __init__(self, problem: Problem, workers: int | None) -> None:
+        self.problem, self.workers = problem, workers or 1
         self.statistic: Any = problem.statistic
         self.samples = [sample for group in problem.groups for sample in group.samples]
         self.schemes = [group.scheme for group in problem.groups]
@@ -94,7 +94,7 @@ class Evaluator:
                 return self.values(draws)[None]
             return self.with_linear_part(draws, influence)
 
-        return self._in_chunks(work, n_resamples, self.cost, "resamples")
+        return self.in_chunks(work, n_resamples, self.cost, "resamples")
 
     def with_linear_part(self, draws: Draws, influence: Influence) -> Floats:
         return np.array([self.values(draws), linear_part(influence, draws)])
@@ -107,7 +107,7 @@ class Evaluator:
             return np.array([self.values(draws), self.standard_errors(draws)])
 
         cost = max(self.cost, self.n_units * self.estimate.size)
-        return self._in_chunks(work, n_resamples, cost, "resamples")
+        return self.in_chunks(work, n_resamples, cost, "resamples")
 
     def standard_errors(self, draws: Draws) -> Floats:
         groups = self.leave_one_out(draws, MOST_DELETIONS_PER_RESAMPLE, is_nested=True)
@@ -142,7 +142,7 @@ class Evaluator:
             return self.values(cases).reshape(-1, n_resamples, len(kept))
 
         cost = self.cost * n_resamples if stand_ins is None else ROWS_IN_MEMORY
-        values = self._in_chunks(work, strata.n_units, cost, "jackknife", is_nested)
+        values = self.in_chunks(work, strata.n_units, cost, "jackknife", is_nested)
         return LeftOut(values - whole[..., None], strata, stand_ins)
 
     @cached_property
@@ -165,7 +165,7 @@ class Evaluator:
         # Threads queue for the interpreter between NumPy's calls, so make those longer.
         return size if workers == 1 or size == 1 else 2 * size
 
-    def _in_chunks(
+    def in_chunks(
         self,
         work: Callable[[range], Floats],
         total: int,

@@ -16,7 +16,6 @@ from estimation.resampling.evaluate.by_sums import BySums
 from estimation.resampling.evaluate.caller import Caller
 from estimation.resampling.evaluate.evaluator import MOST_DELETIONS
 from estimation.resampling.intervals.trouble import OddValues
-from estimation.resampling.schemes.rows import Clusters
 from estimation.resampling.schemes.stream import Seed
 from estimation.silence import silenced
 from estimation.statistics.means import mean
@@ -32,40 +31,50 @@ def odd_values(evaluator: ByCalling) -> OddValues:
     """Call the function on samples that no draw would give."""
     caller, rng = evaluator.plain_caller, np.random.default_rng(0)
     orders = [rng.permutation(scheme.n_rows) for scheme in evaluator.schemes]
-    places, n = [np.arange(len(order)) for order in orders], max(map(len, orders))
-
-    def repeated(rows: range) -> list[Any]:
-        few = (order.take(rows, mode="wrap") for order in orders)
-        return caller.take([f[p % len(f)] for f, p in zip(few, places, strict=True)])
-
-    def rewritten(change: Change) -> list[Any]:
-        taken, k = caller.take(orders), itertools.count()
-        for number, sample in enumerate(taken):
-            for position, values in enumerate(containers.columns(sample)):
-                new = change(next(k), values)
-                taken[number] = containers.with_column(taken[number], position, new)
-        return taken
-
-    def values(make_sample: Callable[[Any], list[Any]], recipes: list[Any]) -> Floats:
-        found = np.full((len(recipes), evaluator.estimate.size), np.nan)
-        for i, recipe in enumerate(recipes):
-            with suppress(Exception):  # it need not cope with so odd a sample
-                value = caller.apply(taken := make_sample(recipe))
-                found[i] = evaluator.layout.flatten(value, len(taken[0]))
-        return found
-
-    sizes = [2] * PAIRS_OF_ROWS + [2**k for k in range(2, n.bit_length() - 1)]
-    starts = itertools.accumulate(sizes, initial=0)
     n_columns = sum(math.prod(sample.shape[1:]) for sample in caller.samples)
     is_narrow = n_columns <= MOST_COLUMNS
     has_pairs = is_narrow and n_columns > 1 and len(orders) == 1
-    with silenced():
-        return OddValues(
-            values(repeated, [range(i, i + 1) for i in range(min(n, SINGLE_ROWS))]),
-            values(repeated, [range(*pair) for pair in itertools.pairwise(starts)]),
-            values(rewritten, _breaking_rows(rng) if has_pairs else []),
-            values(rewritten, _leaving_the_data(caller) if is_narrow else []),
-        )
+
+    def rewritten(changes: list[Change]) -> Floats:
+        found = np.full((len(changes), evaluator.estimate.size), np.nan)
+        for i, change in enumerate(changes):
+            with silenced(), suppress(Exception):  # it need not cope with such a sample
+                value = caller.apply(_rewrite(caller.take(orders), change))
+                found[i] = evaluator.layout.flatten(value, len(orders[0]))
+        return found
+
+    return OddValues(
+        *_on_repeated_rows(evaluator, orders),
+        rewritten(_breaking_rows(rng) if has_pairs else []),
+        rewritten(_leaving_the_data(caller) if is_narrow else []),
+    )
+
+
+def _on_repeated_rows(evaluator: ByCalling, orders: list[Any]) -> tuple[Floats, Floats]:
+    """Its values on one row, and on a few, repeated until they fill the sample."""
+    n, caller = max(map(len, orders)), evaluator.plain_caller
+    n_single = min(n, SINGLE_ROWS)
+    few = [2] * PAIRS_OF_ROWS + [2**k for k in range(2, n.bit_length() - 1)]
+    sizes = np.array([1] * n_single + few)[:, None]
+    starts = np.r_[:n_single, np.cumsum(few) - few][:, None]
+
+    def work(probes: range) -> Floats:
+        places = (starts[probes] + np.arange(len(o)) % sizes[probes] for o in orders)
+        rows = [o.take(p, mode="wrap") for o, p in zip(orders, places, strict=True)]
+        with silenced():
+            return evaluator.on_rows(caller, rows, failures=Exception)
+
+    values = evaluator.in_chunks(work, len(sizes), evaluator.cost, "probes").T
+    return values[:n_single], values[n_single:]
+
+
+def _rewrite(samples: list[Any], change: Change) -> list[Any]:
+    k = itertools.count()
+    for number, sample in enumerate(samples):
+        for position, values in enumerate(containers.columns(sample)):
+            new = change(next(k), values)
+            samples[number] = containers.with_column(samples[number], position, new)
+    return samples
 
 
 def _breaking_rows(rng: np.random.Generator) -> list[Change]:
@@ -108,12 +117,10 @@ def as_mean(
     if len(evaluator.schemes) > 1 or n > MOST_DELETIONS:
         return False, None
     estimate, noise = evaluator.estimate[:, None], n * evaluator.rounding
-    if isinstance(scheme, Clusters):  # spare n calls, unless the totals add up
-        totals = evaluator.jackknife.groups[0].changes * (n - scheme.unit_sizes)
-        if not np.any(
-            np.abs(totals.sum(1)) <= 1e-6 * np.abs(totals).sum(1) + n * noise
-        ):
-            return False, None
+    sizes = np.ravel(scheme.n_rows_in(scheme.original().T))
+    totals = evaluator.jackknife.groups[0].changes * (n - sizes)  # a mean's cancel
+    if not np.any(np.abs(totals.sum(1)) <= 1e-6 * np.abs(totals).sum(1) + n * noise):
+        return False, None
     source = evaluator if scheme.unit_sizes is None else evaluator.by_rows
     y = estimate - (n - 1) * source.jackknife.groups[0].changes
     twin = BySums(Problem(mean, [Group([np.nan_to_num(y.T)], scheme)]), workers=1)

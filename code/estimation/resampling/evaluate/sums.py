@@ -44,10 +44,8 @@ def sums_of_the_rest(x: Floats) -> Floats:
     np.float64(3.0)
     """
     # Subtracting an outlier from the total would leave only rounding, so set it aside.
-    largest = np.abs(x).argmax(axis=-1, keepdims=True)
-    rest = x.copy()
-    np.put_along_axis(rest, largest, 0, axis=-1)
-    others = total(rest)
-    np.subtract(others + np.take_along_axis(x, largest, axis=-1), x, out=rest)
-    np.put_along_axis(rest, largest, others, axis=-1)
+    is_largest = np.abs(x).argmax(axis=-1, keepdims=True) == np.arange(x.shape[-1])
+    others = total(np.where(is_largest, 0, x))
+    rest = total(x) - x
+    np.copyto(rest, others, where=is_largest)
     return rest

@@ -9,6 +9,7 @@ from estimation.inputs import Floats, Integers
 from estimation.resampling.schemes.rows import Moments, Rows, Runs
 from estimation.resampling.schemes.strata import OneStratum
 from estimation.resampling.schemes.stream import Stream, uniform_below
+from estimation.statistics.base import total
 
 MOST_SHIFTS = 16  # of the block boundaries; more would hardly change a variance
 
@@ -26,7 +27,7 @@ class CircularBlocks(Runs):
         super().__init__(n_rows, OneStratum(-(-n_rows // length)))
         self.length, self.last_length = length, (n_rows - 1) % length + 1
         self.unit_sizes = np.repeat([self.length, self.last_length], n_rows)
-        self.members = np.arange(n_rows + length) % n_rows
+        self.members = np.r_[:n_rows, :length]
 
     def __str__(self) -> str:
         return f"{Rows.__str__(self)} of {self.length:,} rows"
@@ -59,16 +60,20 @@ class CircularBlocks(Runs):
         return self.n_rows if is_whole else super().n_rows_in(draws)
 
     def unit_sums(self, feature: Floats) -> Floats:
-        lengths = self.length, self.last_length
-        return np.concatenate([_window_sums(feature, k) for k in lengths], axis=-1)
+        sums = {k: _window_sums(feature, k) for k in {self.length, self.last_length}}
+        return np.concatenate([sums[self.length], sums[self.last_length]], axis=-1)
 
     def moments(self, influence: Floats) -> Moments:
         """Every start is equally likely; k blocks have about k - 1 degrees of freedom."""
-        n, squares = self.n_rows, influence**2
-        times_drawn = np.repeat([self.n_units - 1, 1], n) / n
-        variance, k = squares @ times_drawn, n / self.length
+        n, k = self.n_rows, self.n_rows / self.length
+        u = influence.reshape(
+            *influence.shape[:-1], 2, n
+        )  # whole blocks, and last ones
+        times_drawn = np.array([self.n_units - 1, 1]) / n
+        variance, third = (
+            total(*[u] * power)[..., 0] @ times_drawn for power in (2, 3)
+        )
         unbiased = variance * k / (k - 1)
-        third = (squares * influence) @ times_drawn
         return Moments(variance, third, unbiased, unbiased**2 / (k - 1))
 
 
@@ -76,7 +81,7 @@ def _window_sums(x: Floats, length: int) -> Floats:
     """Sum `length` rows from each start. A window is the end of one tile and the start of
     the next, so that nothing is subtracted, and an outlier spoils no other window."""
     n, outer = x.shape[-1], x.shape[:-1]
-    wrapped = x.take(np.arange((n // length + 2) * length), axis=-1, mode="wrap")
+    wrapped = np.concatenate([x, x[..., : 2 * length - n % length]], axis=-1)
     tiles = wrapped.reshape(*outer, -1, length)
     sums = np.cumsum(tiles[..., :-1, ::-1], axis=-1)[..., ::-1]
     sums[..., 1:] += np.cumsum(tiles[..., 1:, :-1], axis=-1)

@@ -10,6 +10,7 @@ import numpy as np
 from estimation.inputs import Floats, Integers
 from estimation.resampling.schemes.strata import OneStratum, Strata
 from estimation.resampling.schemes.stream import Stream
+from estimation.statistics.base import total
 
 
 class Moments(NamedTuple):
@@ -68,7 +69,7 @@ class Rows:
         unbiased = parts * (m / (m - 1))
         return Moments(
             parts.sum(axis=-1),
-            np.vecdot(squares, influence),
+            total(squares, influence)[..., 0],
             unbiased.sum(axis=-1),
             (unbiased**2 / (m - 1)).sum(axis=-1),
         )

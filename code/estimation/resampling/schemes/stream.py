@@ -1,5 +1,6 @@
 """Randomness for some of the resamples, whichever thread or process draws them."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,12 @@ from numpy.typing import NDArray
 from estimation.inputs import Integers
 
 Bits = NDArray[np.uint16 | np.uint32]
-Seed = np.random.SeedSequence
+
+
+class Seed(np.random.SeedSequence):
+    """Every chunk starts from the same state, so work that out once."""
+
+    generate_state = lru_cache(4)(np.random.SeedSequence.generate_state)  # type: ignore[assignment]
 
 
 class Stream:
@@ -48,7 +54,8 @@ def uniform_below(bound: Any, bits: Bits) -> Integers:
     thread can jump to any resample. Each row's chance is right to a part in a thousand
     up to four million rows, which moves a mean by under 0.001 standard errors.
     """
-    scaled = bits.astype(np.int64)
-    scaled *= bound
+    wide: Any = np.int32 if bits.itemsize == 2 else np.int64
+    scaled = bits.astype(wide)
+    scaled *= wide(bound)
     scaled >>= 8 * bits.itemsize
-    return scaled
+    return scaled.astype(np.intp, copy=False)
