@@ -90,6 +90,8 @@ def _labels(value: Any) -> list[Any]:
         return [(row, column) for row in value.index for column in value.columns]
     if isinstance(value, Mapping) or is_pandas(value, "Series"):
         return list(value.keys())
+    if getattr(value, "shape", ())[:1] == (1,):  # as from polars' `select`
+        return list(getattr(value, "columns", ()))
     return list(getattr(value, "_fields", ()))
 
 

@@ -50,10 +50,15 @@ class Interval:
         return 2
 
     def __getitem__(self, key: Any) -> Any:
-        """0 and 1 are the ends, so a component that a number names is ``ci["3"]``."""
-        if isinstance(key, int | np.integer | slice):
-            return (self.low, self.high)[key]
+        """A component, by its name; or an end, by 0 or 1."""
         names = list(map(str, self.labels))
+        if isinstance(key, slice | int | np.integer) and str(key) not in names:
+            return (self.low, self.high)[key]
+        if isinstance(key, int | np.integer) and -2 <= key <= 1:
+            raise KeyError(
+                f"{key} could mean a component or an end. Use ci['{key}'] for the "
+                "component, and ci.low or ci.high for the ends."
+            )
         if str(key) not in names:
             raise KeyError(f"No component is named {key!r}; the names are {names}.")
         j = names.index(str(key))

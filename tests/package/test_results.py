@@ -18,6 +18,20 @@ X = [1, 2, 3, 5, 8, 13, 21, 34]
 FRAME = pd.DataFrame({"$a$": X, "<b>": np.sqrt(X), "c": 7.0})
 
 
+def test_components_that_numbers_name_are_found_by_name_or_not_at_all():
+    arms = pd.DataFrame({2: X, 1: np.add(X, 100), 0: np.add(X, 200)})
+    boot = est.bootstrap(arms, est.mean)
+    ci = boot.confidence_interval()
+    assert ci[2] == ci["2"]
+    assert arms[2].mean() in ci[2]
+    with pytest.raises(KeyError, match="a component or an end"):
+        ci[1]
+    assert boot.plot(component=0, ax=Figure().subplots()).get_xlim()[0] > 150
+    assert boot.p_value(arms.mean().sort_index()) == approx([1, 1, 1])
+    with pytest.raises(ValueError, match=r"no value for \[0\]"):
+        boot.p_value({1: 0, 2: 0})
+
+
 def test_names_stay_text_in_jupyter():
     study = est.simulate(X, {"<script>": est.mean}, 3, truth=0, n_samples=5)
     assert "&lt;script&gt;" in study._repr_html_()

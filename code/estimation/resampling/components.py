@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from estimation.display import Rows, round_to
-from estimation.inputs import Floats
+from estimation.inputs import Floats, as_numbers
 from estimation.statistics.base import Statistic
 
 if TYPE_CHECKING:
@@ -30,6 +30,14 @@ class Components(NamedTuple):
     def shaped(self, values: Floats) -> Any:
         """Give values the statistic's own shape: a float, or a read-only array."""
         return values.item() if self.shape == () else read_only(values, self.shape)
+
+    def aligned(self, given: Any, name: str) -> Floats:
+        """A number for each component: by label from a dict or Series, else by position."""
+        if self.labels and hasattr(given, "keys"):
+            if missing := [label for label in self.labels if label not in given]:
+                raise ValueError(f"{name} has no value for {missing}.")
+            return as_numbers([given[label] for label in self.labels], name)
+        return np.broadcast_to(as_numbers([given], name)[0], self.shape).ravel()
 
     @property
     def names(self) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from estimation.display import Rows, Summary
-from estimation.inputs import Floats, NoIntervalError, as_choice, as_level, as_numbers
+from estimation.inputs import Floats, NoIntervalError, as_choice, as_level
 from estimation.interval import Interval
 from estimation.resampling import remarks
 from estimation.resampling.components import Components, read_only
@@ -150,12 +150,12 @@ class BootstrapResult(Summary):
         """
         alternative = as_choice(alternative, "alternative", ALTERNATIVES)
         default, least = self._run.default, 1 / (self._run.n_resamples + 1)
-        nulls = np.broadcast_to(as_numbers([null], "null")[0], self._components.shape)
+        nulls = self._components.aligned(null, "null")
         refusals = self._run.read("auto", least, with_errors=False).refusals
         if self._components.shape == () and refusals[0]:
             raise NoIntervalError(refusals[0])
         with np.errstate(all="ignore"):
-            p = p_values(default.ends, nulls.ravel(), alternative, least)
+            p = p_values(default.ends, nulls, alternative, least)
         p[refusals != ""] = np.nan
         if np.any(p < least):
             warnings.warn(
@@ -219,7 +219,7 @@ class BootstrapResult(Summary):
         names, estimate = self._components.names, self._run.evaluator.estimate
         if component is None and len(names) > 1:
             return plotting.forest(names, estimate, interval, ax)
-        j = names.index(component) if component in names else component or 0
+        j = names.index(str(component)) if str(component) in names else component or 0
         return plotting.histogram(self._run.replicates, interval, j, ax)
 
     def _summary(self) -> tuple[str, Rows, str]:

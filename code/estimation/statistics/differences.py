@@ -1,6 +1,6 @@
 """The difference of any statistic, between two groups or two models."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -141,4 +141,7 @@ class FunctionDifference:
         if len(samples) not in (2, 3):
             raise TypeError("A difference takes (x, y), or (truth, first, second).")
         *truth, first, second = samples
-        return np.subtract(self.function(*truth, first), self.function(*truth, second))
+        a, b = self.function(*truth, first), self.function(*truth, second)
+        if isinstance(a, Mapping):
+            return {name: a[name] - b.get(name, np.nan) for name in a}
+        return np.subtract(a, b)

@@ -27,7 +27,10 @@ NUMPY: dict[Any, Callable[..., Statistic]] = {
 
 
 def _of_positives(metric: confusion.OfPositives) -> Callable[..., Statistic]:
-    def twin(pos_label: Any = 1, average: str = "binary") -> Statistic:
+    def twin(
+        pos_label: Any = 1, average: str = "binary", zero_division: Any = 0
+    ) -> Statistic:
+        """An undefined score has no interval, whatever `zero_division` calls it."""
         if average == "macro" and metric is confusion.f1:
             return confusion.macro_f1
         return {"binary": replace(metric, pos_label=pos_label)}[average]
