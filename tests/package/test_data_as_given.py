@@ -156,3 +156,61 @@ def test_annotations_are_not_run():
     assert est.bootstrap([1, 3, 1, 3], spread, n_resamples=99).estimate == 1
     fit = est.fit([1, 2, 3], stats.norm)
     assert fit.confidence_interval(double).high == approx(2 * 4.484, rel=1e-3)
+
+
+def test_a_polars_row_and_a_difference_of_dicts_keep_their_names():
+    def summary(frame):
+        return frame.select(mean=pl.col("x").mean(), spread=pl.col("x").std())
+
+    def as_dict(x):
+        return {"mean": x.mean(), "spread": x.std(ddof=1)}
+
+    row = boot(pl.DataFrame({"x": X}), summary).to_frame()
+    gap = boot((2 * X, X), est.difference(as_dict), paired=True).to_frame()
+    assert dict(row.estimate) == approx(as_dict(X))
+    assert dict(gap.estimate) == approx(as_dict(X))
+
+
+@pytest.mark.parametrize("index", [None, "session", ["user", "session"]])
+@pytest.mark.parametrize("key", ["user", "session"])
+def test_copies_of_a_cluster_or_its_parts_stay_apart_in_a_groupby(key, index):
+    rows = np.arange(40)
+    frame = pd.DataFrame({"user": rows // 4, "session": rows // 2, "y": rows**2 % 7})
+    size = 40 / frame[key].nunique()
+    found = boot(
+        frame.set_index(index) if index else frame,
+        lambda d: d.groupby(key).y.sum().mean(),
+        clusters=rows // 4,
+    )
+    assert_same(found, boot(size * frame.y, est.mean, clusters=rows // 4))
+
+
+def test_a_function_of_the_rows_order_is_refused_unless_the_scheme_keeps_that():
+    def gain(d):
+        first, second = d.arm.unique()
+        return d.y[d.arm == second].mean() - d.y[d.arm == first].mean()
+
+    noise = np.random.default_rng(0).normal(size=60)
+    arm = np.repeat(["A", "B"], 30)
+    frame = pd.DataFrame({"arm": arm, "y": noise + (arm == "B")})
+    with pytest.raises(est.NoIntervalError, match="order of the rows"):
+        boot(frame, gain).confidence_interval()
+    welch = stats.ttest_ind(frame.y[30:], frame.y[:30], equal_var=False)
+    found = boot(frame, gain, strata="arm").confidence_interval()
+    assert list(found) == approx(welch.confidence_interval(), abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_weights_that_are_not_resampled_are_refused(seed):
+    values, weights = np.random.default_rng(seed).exponential(size=(2, 50))
+    with pytest.raises(est.NoIntervalError, match="such as weights"):
+        boot(values, lambda v: np.average(v, weights=weights)).confidence_interval()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_score_on_a_split_of_the_rows_is_not_taken_for_one_of_their_order(seed):
+    def held_out_error(v):
+        return np.mean((v[::2] - v[1::2].mean()) ** 2)
+
+    values = np.random.default_rng(seed).normal(size=80)
+    assert 1 in boot(values, held_out_error).confidence_interval()

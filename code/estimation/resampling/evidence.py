@@ -11,9 +11,11 @@ from estimation.resampling.evaluate import probes
 from estimation.resampling.evaluate.by_calling import ByCalling
 from estimation.resampling.evaluate.by_sums import BySums
 from estimation.resampling.evaluate.evaluator import NO_ESTIMATE, Evaluator
+from estimation.resampling.evaluate.unseen import with_unseen_rows
 from estimation.resampling.intervals import trouble
 from estimation.resampling.intervals.default import Default
 from estimation.resampling.intervals.replicates import Replicates
+from estimation.resampling.intervals.unseen import allow_for
 from estimation.resampling.schemes.rows import Rows
 from estimation.resampling.schemes.stream import Seed
 from estimation.statistics.base import Design, Known, Statistic, Worth
@@ -65,9 +67,15 @@ def _resample(
         edges = trouble.find_edges(boot, linear, probes.odd_values(evaluator))
         default.drawn = trouble.censored(boot, linear, edges), linear
         default.limits = edges.limits
-        by_hand = _means_by_hand(evaluator, seed, values, edges.reach)
-        default.known = by_hand or default.known
+        default.shape = evaluator.influence.shape_with_subgroups()
+        unseen = Known(partial(allow_for, with_unseen_rows(evaluator)))
+        default.known = _means_by_hand(evaluator, seed, values, edges.reach, unseen)
+        error = evaluator.jackknife.standard_error
         signs += [
+            (
+                trouble.follows_order(boot, probes.reordered(evaluator), error),
+                trouble.BY_ORDER,
+            ),
             (trouble.cannot_place_failures(boot, linear), trouble.UNDEFINED),
             (edges.holds_estimate, AT_THE_EDGE),
             (trouble.is_exploding(default.bend), trouble.EXPLODING),
@@ -79,12 +87,16 @@ def _resample(
 
 
 def _means_by_hand(
-    evaluator: ByCalling, seed: Seed, replicates: Floats, reach: Floats
-) -> Known | None:
+    evaluator: ByCalling,
+    seed: Seed,
+    replicates: Floats,
+    reach: Floats,
+    otherwise: Known,
+) -> Known:
     """A mean or a share gets the built-in's interval, however it is spelled."""
     is_mean, twin = probes.as_mean(evaluator, seed, replicates)
     if twin is None or not np.any(is_mean):
-        return None
+        return otherwise
     built_in, _ = gather(twin, seed, 0)
     # Two values are no share if the function can go beyond them.
     low, high = np.sort(twin.samples[0], axis=0)[[0, -1]]
@@ -93,7 +105,7 @@ def _means_by_hand(
     is_mean &= ~(goes_beyond & built_in.known.answers) & (built_in.refusals == "")
 
     def amend(ends: Floats, tail: Floats) -> Floats:
-        return np.where(is_mean, built_in.ends(tail), ends)
+        return np.where(is_mean, built_in.ends(tail), otherwise.amend(ends, tail))
 
     return Known(amend, built_in.methods, is_mean, is_mean)
 

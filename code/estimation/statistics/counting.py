@@ -13,6 +13,7 @@ from estimation.statistics.base import Design, Known, Worth
 # Values within this fraction of the gap count as equal. Counting fades out by twice
 # this, so that nudging one value cannot make an interval jump.
 NEARLY = 0.005
+ENOUGH_CASES = 40  # of one kind, for resamples to show its spread even if it is skewed
 WITH_UNSEEN = "skew-adjusted t, with unseen cases"
 
 
@@ -95,6 +96,22 @@ def most_unseen(worth: Worth, tail: Floats) -> Floats:
     Wilson's interval for a count of 0 allows z² cases for every n that were seen.
     """
     return scipy.special.ndtri(worth.tail(tail)) ** 2 / worth.rows
+
+
+def rare_events(x: Floats) -> tuple[Floats, Floats]:
+    """Each column's usual value, if most rows have one, and an event typical of the rest.
+
+    Events of that one size would give the mean the same variance.
+    """
+    usual = np.partition(x, x.shape[1] // 2)[:, x.shape[1] // 2]
+    away = x - usual[:, None]
+    weights = np.abs(away) / np.abs(away).sum(axis=1, keepdims=True)
+    return usual, usual + np.sum(weights * away, axis=1)
+
+
+def rarity(count: Any, enough: Any = ENOUGH_CASES) -> Any:
+    """From 1 for a kind of case that never appears, to 0 for one that resamples well."""
+    return np.maximum(1 - count / enough, 0)
 
 
 def difference_ends(x: Any, y: Any, x_ends: Floats, y_ends: Floats) -> Floats:

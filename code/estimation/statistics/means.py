@@ -90,6 +90,36 @@ class TwoMeans(FunctionOfMeans):
 
         return two.known(method, counted, is_exact)
 
+    def with_unseen_events(
+        self, known: Known, design: Design, *groups: Floats
+    ) -> Known:
+        """A group that is nearly all zeros may hide events such as the other shows."""
+        if design.is_paired:
+            return known
+        usual, event = counting.rare_events(np.hstack(groups))
+        is_event = [1.0 * (x != usual[:, None]) for x in groups]
+        rarities = [
+            counting.rarity(e.sum(axis=1), min(counting.ENOUGH_CASES, e.shape[1] / 2))
+            for e in is_event
+        ]
+        if not np.any(rarities):
+            return known
+        x, y = means = [group.mean(axis=1) for group in groups]
+        worths = list(map(design.worth, is_event, (0, 1), strict=True))
+
+        def amend(ends: Floats, tail: Floats) -> Floats:
+            more = [
+                r * counting.most_unseen(w, tail)
+                for r, w in zip(rarities, worths, strict=True)
+            ]
+            new_x, new_y = (means + np.multiply(more, event)) / np.add(1, more)
+            values = self.formula(0, np.array([new_x, x]), np.array([y, new_y]))
+            return known.amend(hull(ends, np.sort(values, axis=0)), tail)
+
+        method = np.where(known.answers, known.method, WITH_UNSEEN)
+        answers = known.answers | np.any(rarities, axis=0) & ~np.isnan(event)
+        return known._replace(amend=amend, method=method, answers=answers)
+
 
 class MeanDifference(TwoMeans):
     """The difference of two means, mean(x) - mean(y).
@@ -109,7 +139,8 @@ class MeanDifference(TwoMeans):
 
     def known(self, design: Design, *samples: Floats) -> Known:
         two = two_values(np.hstack(samples))
-        return self.of_shares(design, two, *samples) if two else NOTHING_KNOWN
+        shares = self.of_shares(design, two, *samples) if two else NOTHING_KNOWN
+        return self.with_unseen_events(shares, design, *samples)
 
 
 class Ratio(TwoMeans):
@@ -136,6 +167,7 @@ class Ratio(TwoMeans):
         if two := two_values(np.hstack(samples)):
             two = two._replace(weight=two.weight * (two.low >= 0))
             shares = self.of_shares(design, two, x, y)
+        shares = self.with_unseen_events(shares, design, x, y)
         changes_sign = (y.min(axis=1) < 0) & (y.max(axis=1) > 0)
         if not changes_sign.any():
             return shares

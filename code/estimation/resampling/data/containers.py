@@ -21,6 +21,16 @@ def column_names(data: Any) -> list[Any]:
     return list(getattr(as_table(data), "columns", []))
 
 
+def has_index(data: Any) -> bool:
+    return is_pandas(data, "Series") or is_pandas(data, "DataFrame")
+
+
+def index_levels(sample: Any) -> dict[int, Any]:
+    """The levels of a pandas index, which count as columns at negative positions."""
+    n_levels = sample.index.nlevels if has_index(sample) else 0
+    return {k - n_levels: sample.index.get_level_values(k) for k in range(n_levels)}
+
+
 def private_copy(data: Any, name: str) -> Any:
     """Copy the data as they are, but widen narrow numbers, so that none wraps round."""
     if (table := as_table(data)) is None:
@@ -48,7 +58,7 @@ def take(sample: Any, rows: Integers, keep_index: bool = False) -> Any:
     """Copy out rows by position, so that a function that writes to them does no harm."""
     if isinstance(sample, np.ndarray):
         return sample.take(rows, axis=0, mode="wrap")  # the quickest mode
-    if not (is_pandas(sample, "Series") or is_pandas(sample, "DataFrame")):
+    if not has_index(sample):
         return as_table(sample)[rows].to_native()
     taken = sample.take(rows)  # three times as quick as through narwhals
     if not keep_index:
@@ -67,6 +77,11 @@ def columns(sample: Any) -> list[Any]:
 
 def with_column(sample: Any, position: int, values: Any) -> Any:
     """Overwrite one column of a sample that is ours to change."""
+    if position < 0:
+        levels, names = index_levels(sample) | {position: values}, sample.index.names
+        sample.index = list(levels.values()) if len(levels) > 1 else values
+        sample.index.names = names
+        return sample
     if isinstance(sample, np.ndarray):
         if sample.ndim == 1:
             return values

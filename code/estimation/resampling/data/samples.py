@@ -6,8 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from estimation.inputs import Floats, is_pandas
-from estimation.resampling.data.containers import as_table, column_names, private_copy
+from estimation.inputs import Floats
+from estimation.resampling.data.containers import (
+    as_table,
+    column_names,
+    has_index,
+    private_copy,
+)
 from estimation.statistics.base import Statistic
 from estimation.statistics.twins import is_scikit_metric
 
@@ -133,11 +138,7 @@ def are_paired(
 
 def refuse_misaligned(columns: tuple[Any, ...]) -> None:
     """Rows are matched by position, which is wrong if pandas labels them differently."""
-    indexes = [
-        column.index
-        for column in columns
-        if is_pandas(column, "Series") or is_pandas(column, "DataFrame")
-    ]
+    indexes = [column.index for column in columns if has_index(column)]
     if not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise ValueError(
             "The indexes differ, so rows may not line up. Join on the index first, or "

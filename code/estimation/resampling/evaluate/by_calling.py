@@ -12,6 +12,7 @@ from estimation.inputs import Floats
 from estimation.resampling.data.design import Problem
 from estimation.resampling.data.suspects import missing_values, text_values
 from estimation.resampling.evaluate.caller import Caller, find_caller
+from estimation.resampling.evaluate.cluster_copies import keep_copies_apart
 from estimation.resampling.evaluate.evaluator import Draws, Evaluator, linear_part
 from estimation.resampling.schemes.stream import Seed
 from estimation.silence import silenced
@@ -31,7 +32,7 @@ CHANGED = (
 class ByCalling(Evaluator):
     def __init__(self, problem: Problem, workers: int | None) -> None:
         super().__init__(problem, workers)
-        self.caller = find_caller(problem)
+        self.caller = keep_copies_apart(find_caller(problem), self.schemes)
         self.needs_processes = not self.caller.is_vectorized
         self.draws_ahead = workers is None and self.caller.is_vectorized
         try:
@@ -85,7 +86,7 @@ class ByCalling(Evaluator):
         rows = [s.rows(drawn) for s, drawn in zip(self.schemes, draws, strict=True)]
         # A function may insist on all n rows; the default then does without a jackknife.
         is_jackknife = sum(drawn.shape[1] for drawn in draws) < self.n_units
-        failures = (*FAILURES, LookupError) if is_jackknife else FAILURES
+        failures = (*FAILURES, LookupError, TypeError) if is_jackknife else FAILURES
         with silenced(OF_UNDEFINED_VALUES):
             return self.on_rows(self.caller, rows, failures)
 

@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from estimation.functions import Layout, asks_for_axis, keeps_samples_apart, takes_axis
-from estimation.inputs import Integers, is_pandas
+from estimation.inputs import Integers
 from estimation.resampling.data import containers
 from estimation.resampling.data.design import Problem
-from estimation.resampling.schemes.rows import Clusters
 from estimation.silence import silenced
-
-INDEX = -1  # stands for a pandas index, where a column's position is expected
 
 
 @dataclass(frozen=True)
@@ -40,10 +37,7 @@ class Caller:
         ]
         for number, column, labels_of in self.relabel:
             labels = labels_of(rows[self.group[number]])
-            if column == INDEX:
-                taken[number].index = labels
-            else:
-                taken[number] = containers.with_column(taken[number], column, labels)
+            taken[number] = containers.with_column(taken[number], column, labels)
         return taken
 
     def apply(self, taken: Sequence[Any], n_axes: int = 1) -> Any:
@@ -99,7 +93,7 @@ def find_caller(problem: Problem) -> Caller:
         return simpler if simpler.agrees(caller, [whole, *trials]) else caller
 
     with silenced():
-        indexes = [s.index for s in samples if _has_index(s)]
+        indexes = [s.index for s in samples if containers.has_index(s)]
         if indexes:  # repeated labels trouble pandas, so try none that were not there
             shuffled = [[rng.permutation(n) for n in sizes]]
             is_unique = all(index.is_unique for index in indexes)
@@ -112,40 +106,4 @@ def find_caller(problem: Problem) -> Caller:
             singly = many if keywords else caller  # a default axis keeps its meaning
             if keeps_samples_apart(lambda: many(two), map(singly, drawn)):
                 caller = many
-        for number, g in enumerate(group):
-            if isinstance(scheme := problem.groups[g].scheme, Clusters):
-                caller = _keep_copies_apart(caller, number, scheme, whole)
-    return caller
-
-
-def _has_index(sample: Any) -> bool:
-    return is_pandas(sample, "Series") or is_pandas(sample, "DataFrame")
-
-
-def _keep_copies_apart(
-    caller: Caller, number: int, scheme: Clusters, whole: list[Integers]
-) -> Caller:
-    """A `groupby` would merge two copies of a cluster, so give each a label of its own.
-
-    That is safe only if the function tells labels apart but ignores their values.
-    """
-    import pandas as pd
-
-    sample = caller.samples[number]
-    holders = dict(enumerate(containers.columns(sample)))
-    if caller.keeps_index and _has_index(sample):
-        holders[INDEX] = sample.index
-    scramble = np.random.default_rng(0).permutation(10 * scheme.n_units)
-    scrambled = scramble[scheme.labels].take
-    twice = list(whole)
-    twice[caller.group[number]] = scheme.rows(np.r_[0, : scheme.n_units][None])[0]
-    clusters = pd.factorize(scheme.labels)[0]
-    for column, values in holders.items():
-        if np.array_equal(pd.factorize(values)[0], clusters):
-            renamed, apart = (
-                replace(caller, relabel=(*caller.relabel, (number, column, labels_of)))
-                for labels_of in (scrambled, scheme.copy_numbers)
-            )
-            if renamed.agrees(caller, [whole]) and not apart.agrees(caller, [twice]):
-                caller = apart
     return caller

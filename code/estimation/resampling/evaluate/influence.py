@@ -9,6 +9,8 @@ from estimation.resampling.intervals.smooth import Shape
 from estimation.resampling.schemes.rows import Moments, Rows
 from estimation.resampling.schemes.strata import Strata
 
+ORDINARY_DF = 30  # heavy tails alone can leave so few, and that costs little coverage
+
 
 class LeftOut(NamedTuple):
     """The change in the statistic without each unit of one group, along the last axis.
@@ -106,6 +108,25 @@ class Influence:
             )
         narrowness, df = np.sqrt(unbiased / variance), unbiased**2 / noise
         self.shape = Shape(scale, skewness, narrowness, df, len(schemes))
+
+    def shape_with_subgroups(self) -> Shape:
+        """A function may rest on a few units of a group, as a subgroup's mean does.
+
+        With sum(U²) = 1, the variance estimate has variance sum(U⁴) - 1/n, of which
+        skewness explains sum(U³)². If only m normal values count, the rest is about
+        3 / (m + 4), and they have m - 1 degrees of freedom. Groups add as in Welch's.
+        """
+        noise, whole = np.zeros((2, len(self.shape.df)))
+        for u in self.values:
+            share, third, fourth = (np.sum(u**k, axis=1) for k in (2, 3, 4))
+            rest = fourth / share**2 - third**2 / share**3 - 1 / u.shape[1]
+            noise += np.where(rest > 0, share**2 / np.maximum(3 / rest - 5, 1), 0)
+            whole += share
+        noise = np.fmax(ORDINARY_DF * noise / whole**2 - 1, 0) / (ORDINARY_DF - 1)
+        return self.shape._replace(
+            df=np.fmin(self.shape.df, 1 / noise),
+            narrowness=np.fmax(self.shape.narrowness, np.sqrt(1 + noise)),
+        )
 
 
 def _moments(values: list[Floats], schemes: list[Rows]) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from estimation.inputs import Floats
+from estimation.inputs import Floats, Integers
 from estimation.resampling.data import containers
 from estimation.resampling.data.design import Group, Problem
 from estimation.resampling.evaluate.by_calling import ByCalling
@@ -16,11 +16,12 @@ from estimation.resampling.evaluate.by_sums import BySums
 from estimation.resampling.evaluate.caller import Caller
 from estimation.resampling.evaluate.evaluator import MOST_DELETIONS
 from estimation.resampling.intervals.trouble import OddValues
+from estimation.resampling.schemes.blocks import CircularBlocks
 from estimation.resampling.schemes.stream import Seed
 from estimation.silence import silenced
 from estimation.statistics.means import mean
 
-SINGLE_ROWS, PAIRS_OF_ROWS, MIXTURES = 24, 12, 6
+SINGLE_ROWS, PAIRS_OF_ROWS, MIXTURES, ORDERS = 24, 12, 6, 6
 MOST_COLUMNS = 32
 RESAMPLES_COMPARED = 32
 
@@ -36,12 +37,8 @@ def odd_values(evaluator: ByCalling) -> OddValues:
     has_pairs = is_narrow and n_columns > 1 and len(orders) == 1
 
     def rewritten(changes: list[Change]) -> Floats:
-        found = np.full((len(changes), evaluator.estimate.size), np.nan)
-        for i, change in enumerate(changes):
-            with silenced(), suppress(Exception):  # it need not cope with such a sample
-                value = caller.apply(_rewrite(caller.take(orders), change))
-                found[i] = evaluator.layout.flatten(value, len(orders[0]))
-        return found
+        found = [on_rewritten(evaluator, orders, change) for change in changes]
+        return np.reshape(found, (-1, evaluator.estimate.size))
 
     return OddValues(
         *_on_repeated_rows(evaluator, orders),
@@ -68,13 +65,37 @@ def _on_repeated_rows(evaluator: ByCalling, orders: list[Any]) -> tuple[Floats, 
     return values[:n_single], values[n_single:]
 
 
-def _rewrite(samples: list[Any], change: Change) -> list[Any]:
-    k = itertools.count()
-    for number, sample in enumerate(samples):
-        for position, values in enumerate(containers.columns(sample)):
-            new = change(next(k), values)
-            samples[number] = containers.with_column(samples[number], position, new)
-    return samples
+def on_rewritten(evaluator: ByCalling, rows: list[Any], change: Change) -> Floats:
+    """Its value on these rows with each column changed; NaN if it cannot cope."""
+    caller, k = evaluator.plain_caller, itertools.count()
+    found = np.full(evaluator.estimate.size, np.nan)
+    with silenced(), suppress(Exception):
+        taken = caller.take(rows)
+        for number, sample in enumerate(taken):
+            for position, values in enumerate(containers.columns(sample)):
+                new = change(next(k), values)
+                taken[number] = containers.with_column(taken[number], position, new)
+        found[:] = evaluator.layout.flatten(caller.apply(taken), len(rows[0]))
+    return found
+
+
+def reordered(evaluator: ByCalling) -> Floats:
+    """Its values with the same units in other orders, each within its own stratum."""
+    if any(isinstance(scheme, CircularBlocks) for scheme in evaluator.schemes):
+        return evaluator.estimate[:, None]
+
+    def shuffled(labels: Integers, orders: range) -> Integers:
+        keys = np.random.default_rng(orders.start).random((len(orders), len(labels)))
+        if 0 in orders:  # backwards, which is sure to turn sorted groups round
+            keys[0] = np.linspace(0.5, 0, len(labels))
+        places = np.argsort(labels, kind="stable").argsort()
+        return np.argsort(labels + keys)[:, places]
+
+    def work(orders: range) -> Floats:
+        draws = [shuffled(s.strata.labels, orders) for s in evaluator.schemes]
+        return evaluator.values(draws)
+
+    return evaluator.in_chunks(work, ORDERS, evaluator.cost, "probes")
 
 
 def _breaking_rows(rng: np.random.Generator) -> list[Change]:

@@ -9,9 +9,9 @@ from estimation.resampling.intervals.replicates import Replicates
 from estimation.resampling.intervals.smooth import MIDDLE, PER_SCORE, SIDES, Bend
 
 NO_SPREAD = (
-    "The resamples agree, so they show no spread. That is not certainty: the population "
-    "may vary where this sample does not. For a share or a score, use est.mean of zeros "
-    "and ones, or a built-in metric such as est.recall."
+    "The resamples agree, or nearly all do, so they show no spread. That is not "
+    "certainty: the population may vary where this sample does not. A built-in can count "
+    "instead: est.mean for a share, est.median, or a metric such as est.recall."
 )
 USE_STRATA = "If a resample can miss a class or a group, pass its labels as strata=."
 UNDEFINED = f"The statistic is undefined on too many resamples. {USE_STRATA}"
@@ -20,6 +20,11 @@ OFF_CENTRE = (
     "statistic measures. Are there too few rows, or should the samples be paired? If it "
     "compares neighbours in a series, resample lagged pairs, (x[:-1], x[1:]); if it "
     "counts distinct rows, do not bootstrap it."
+)
+BY_ORDER = (
+    "The statistic changes with the order of the rows, which resampling does not keep. "
+    "If it lists groups as they appear, sort them. If it reads other values for each "
+    "row, such as weights, pass those as a paired sample. For a series, give block_length."
 )
 EXPLODING = (
     "Some replicates are vastly larger than the rest, as when a fit does not converge or "
@@ -76,7 +81,10 @@ def find_edges(boot: Replicates, linear: Floats, odd: OddValues) -> Edges:
     most = both.max(axis=-1, where=at_edge, initial=-np.inf)
     least = both.min(axis=-1, where=at_edge, initial=np.inf)
     moves = (most - least > 1e-6) | ~linear.any(axis=-1) & at_edge.any(axis=-1)
-    stuck_at = np.where(is_average & moves & ~is_usual_limit(extreme), extreme, np.nan)
+    # A small subgroup comes down to its extreme row about twice as often as to none.
+    is_often = at_edge.sum(axis=-1) > 4 * (boot.raw.shape[1] - boot.count)
+    is_stuck = is_average & moves & is_often & ~is_usual_limit(extreme)
+    stuck_at = np.where(is_stuck, extreme, np.nan)
     holds_estimate = np.any(np.abs(extreme - boot.estimate) <= boot.resolution, axis=0)
     far = _span(reach, odd.new_rows)
     limits = np.where(is_usual_limit(far), far, SIDES * np.inf)
@@ -108,6 +116,16 @@ def cannot_place_failures(boot: Replicates, linear: Floats) -> Booleans:
 
 def is_off_centre(boot: Replicates, bend: Bend) -> Booleans:
     return ~(np.abs(bend.bias) <= 2 * boot.standard_error + boot.resolution)
+
+
+def follows_order(boot: Replicates, reordered: Floats, jackknife_se: Floats) -> Any:
+    """A fit with random splits changes too, but by less than its standard errors.
+
+    A function with no jackknife may hold a value for each row, and gets no such excuse.
+    """
+    change = np.fmax.reduce(np.abs(reordered - boot.estimate[:, None]), axis=1)
+    excused = np.maximum(3 * jackknife_se, boot.standard_error)
+    return change > np.fmax(excused, boot.standard_error / 10) + boot.resolution
 
 
 def is_exploding(bend: Bend) -> Booleans:
