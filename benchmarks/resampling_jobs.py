@@ -9,7 +9,6 @@ from functools import partial
 
 import numpy as np
 from arch import bootstrap as arch
-from joblib import Parallel, delayed
 from scipy import optimize, stats
 
 import estimation as est
@@ -134,17 +133,11 @@ def refit(x, y):
 def slow_functions() -> Iterator[Job]:
     x = rng.normal(size=60)
     pair, options = (x, x + rng.normal(size=60)), {"paired": True, "n_resamples": 999}
-    peer = {"SciPy": partial(stats.bootstrap, pair, refit, **options)}
-    everywhere = ours(pair, refit, workers=-1, **options)
-    yield "a refit, 999 resamples, workers=-1", everywhere, peer
-
-    def nothing_but_calls():
-        """The most that two cores can give: SciPy's number of calls, half on each."""
-        halves = rng.integers(60, size=(2, (999 + 60) // 2, 60))
-        each = delayed(lambda half: [refit(x[rows], pair[1][rows]) for rows in half])
-        return Parallel(2)(map(each, halves))
-
-    yield "the same calls in two processes, with no bootstrap", nothing_but_calls, peer
+    yield (
+        "a refit, 999 resamples, workers=-1",
+        ours(pair, refit, workers=-1, **options),
+        {"SciPy": partial(stats.bootstrap, pair, refit, **options)},
+    )
 
 
 def schemes() -> Iterator[Job]:
