@@ -107,3 +107,8 @@ def test_a_small_subgroup_has_its_own_degrees_of_freedom(size, least):
     options = {"paired": True, "statistic": subgroup_mean, "n_samples": 1000, "rng": 0}
     found = est.coverage(population, "auto", 60, truth=0, **options)["auto"]
     assert least <= found.coverage.value <= 0.98
+
+
+def test_a_ratio_that_nothing_unseen_could_move_is_refused():
+    with pytest.raises(est.NoIntervalError, match="no spread"):
+        ci((np.zeros(5), np.array([5.0] * 20 + [6, 7])), est.ratio)

@@ -70,12 +70,10 @@ def _resample(
         default.shape = evaluator.influence.shape_with_subgroups()
         unseen = Known(partial(allow_for, with_unseen_rows(evaluator)))
         default.known = _means_by_hand(evaluator, seed, values, edges.reach, unseen)
-        error = evaluator.jackknife.standard_error
+        reordered, jackknife = probes.reordered(evaluator), evaluator.jackknife
+        by_order = trouble.follows_order(boot, reordered, jackknife.standard_error)
         signs += [
-            (
-                trouble.follows_order(boot, probes.reordered(evaluator), error),
-                trouble.BY_ORDER,
-            ),
+            (by_order, trouble.BY_ORDER),
             (trouble.cannot_place_failures(boot, linear), trouble.UNDEFINED),
             (edges.holds_estimate, AT_THE_EDGE),
             (trouble.is_exploding(default.bend), trouble.EXPLODING),

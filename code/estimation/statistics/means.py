@@ -116,8 +116,9 @@ class TwoMeans(FunctionOfMeans):
             values = self.formula(0, np.array([new_x, x]), np.array([y, new_y]))
             return known.amend(hull(ends, np.sort(values, axis=0)), tail)
 
+        # A ratio whose numerator has no event is 0 on every resample, yet has an answer.
+        answers = known.answers | (rarities[0] == 1) & (np.abs(event - usual) > 0)
         method = np.where(known.answers, known.method, WITH_UNSEEN)
-        answers = known.answers | np.any(rarities, axis=0) & ~np.isnan(event)
         return known._replace(amend=amend, method=method, answers=answers)
 
 

@@ -50,12 +50,9 @@ def with_unseen_rows(evaluator: ByCalling) -> list[Unseen]:
     groups: list[list[Any]] = [[] for _ in evaluator.schemes]
     for sample, g in zip(caller.samples, caller.group, strict=True):
         groups[g] += containers.columns(sample)
-    sorts = {tuple(x.dtype.kind.strip("biuf") for x in group) for group in groups}
-    if (
-        len(sorts) > 1
-    ):  # the groups' columns do not match; all numbers count as one sort
+    # One group shows what another may hide, so pool them, if their columns are alike.
+    if len({tuple(x.dtype.kind.strip("biuf") for x in xs) for xs in groups}) > 1:
         return []
-    # One group shows what another may hide, so pool them.
     kinds: list[Any] = [
         two_kinds(np.concatenate(xs)) for xs in zip(*groups, strict=True)
     ]
