@@ -94,7 +94,7 @@ class TwoMeans(FunctionOfMeans):
         self, known: Known, design: Design, *groups: Floats
     ) -> Known:
         """A group that is nearly all zeros may hide events such as the other shows."""
-        if design.is_paired:
+        if design.is_paired or np.all(known.is_enough):
             return known
         usual, event = counting.rare_events(np.hstack(groups))
         is_event = [1.0 * (x != usual[:, None]) for x in groups]
